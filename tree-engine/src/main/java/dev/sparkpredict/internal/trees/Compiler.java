@@ -36,7 +36,7 @@ final class Compiler {
   private final Map<Term, int[]> registersOf = new HashMap<>();
   private final Bank floats = new Bank();
   private final Bank doubles = new Bank();
-  private int kernelRows = RowSets.ROWS;
+  private int kernelRows = Kernel.BLOCK_ROWS;
 
   Compiler(
       List<Input> inputs,
@@ -105,9 +105,9 @@ final class Compiler {
 
   private int read(Formula.Read read) {
     Input input = inputs.get(read.input());
-    if (read.precision() == FLOAT && InputSteps.readsInPlace(read, input)) {
+    if (read.precision() == FLOAT && InputSteps.isRealScalar(input)) {
       int register = floats.allocate();
-      steps.add(InputSteps.copyFloats(read.input(), register));
+      steps.add(InputSteps.toFloats(read.input(), input.type(), register));
       return register;
     }
     int wide = doubles.allocate();
@@ -178,7 +178,7 @@ final class Compiler {
     Arrays.setAll(sums, unused -> doubles.allocate());
     registersOf.put(term, sums);
     Kernel kernel = kernels.apply(ensemble);
-    kernelRows = Math.max(kernelRows, kernel.blockRows());
+    kernelRows = Math.min(kernelRows, kernel.blockRows());
     steps.add(new EnsembleStep(kernel, ensemble.features.size(), sources, sums));
     for (int i = 0; i < count; i++) {
       if (!sources[i].isInput()) {

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Conditions {
   private static final int ROUTES_PER_CIRCUIT = 256;
 
+  /** Of all features together. A block's ranks take about 700 bytes for each. */
+  private static final int MOST_BLOCKS_AHEAD = 4096;
+
   /** A run of one feature's bounds, and the memberships that are looked up by its ranks. */
   private record Part(Thresholds thresholds, @Nullable MemberTables tables) {}
 
@@ -35,10 +38,11 @@ final class Conditions {
     return slots;
   }
 
+  /** Answers for the block from this row on. The blocks must come in order, from row 0. */
   void compute(
-      RowSets rowSets, long[] sets, Feature[] features, int from, int rows, Workspace work) {
+      RowSets rowSets, long[] sets, Feature[] features, int from, int allRows, Workspace work) {
     for (Part part : parts) {
-      part.thresholds.compute(rowSets, sets, features, from, rows, work);
+      part.thresholds.compute(rowSets, sets, features, from, allRows, work);
       if (part.tables != null) {
         part.tables.compute(rowSets, sets, work);
       }
@@ -56,6 +60,7 @@ final class Conditions {
     private final List<Circuit> circuits = new ArrayList<>();
     private Circuit.Builder open = new Circuit.Builder();
     private final Map<Integer, Ints> openXors = new TreeMap<>();
+    private final int blocksAhead;
     private int nextSlot;
 
     Builder(List<Crown> crowns, int localSlots) {
@@ -69,10 +74,12 @@ final class Conditions {
                           .mapToObj(split -> Membership.of(crown.tree, split)))
               .distinct()
               .collect(Collectors.groupingBy(Membership::feature));
-      Bounds.byFeature(crowns, crown -> crown.splits)
-          .forEach(
-              (feature, bounds) ->
-                  addFeature(feature, bounds, memberships.getOrDefault(feature, List.of())));
+      Map<Integer, Bounds> read = Bounds.byFeature(crowns, crown -> crown.splits);
+      blocksAhead =
+          Math.min(Kernel.BLOCK_ROWS / RowSets.ROWS, 1 + MOST_BLOCKS_AHEAD / (read.size() + 1));
+      read.forEach(
+          (feature, bounds) ->
+              addFeature(feature, bounds, memberships.getOrDefault(feature, List.of())));
     }
 
     private void addFeature(int feature, Bounds bounds, List<Membership> memberships) {
@@ -83,9 +90,11 @@ final class Conditions {
         memberships.forEach(membership -> membershipSlots.put(membership, nextSlot++));
         nextSlot = tables.endSlot;
       }
+      // Tables read the ranks from the workspace, which holds those of one block.
+      int ahead = tables == null ? blocksAhead : 1;
       List<Thresholds> runs = new ArrayList<>();
       for (Ranker ranker : rankers) {
-        Thresholds run = new Thresholds(feature, ranker, bounds.missingGoesRight, nextSlot);
+        Thresholds run = new Thresholds(feature, ranker, bounds.missingGoesRight, ahead, nextSlot);
         runs.add(run);
         parts.add(new Part(run, tables));
         nextSlot = run.endSlot;

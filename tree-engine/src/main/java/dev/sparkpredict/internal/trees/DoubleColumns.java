@@ -85,13 +85,12 @@ final class DoubleColumns {
   static void firstMax(double[][] registers, int[] operands, double[] out, int rows) {
     for (int row = 0; row < rows; row++) {
       int best = 0;
-      double largest = registers[operands[0]][row];
+      long largest = Double.doubleToRawLongBits(registers[operands[0]][row]);
       for (int i = 1; i < operands.length; i++) {
         double value = registers[operands[i]][row];
-        if (value > largest) {
-          best = i;
-          largest = value;
-        }
+        long larger = Operator.lessMask(Double.longBitsToDouble(largest), value);
+        best ^= (best ^ i) & (int) larger;
+        largest ^= (largest ^ Double.doubleToRawLongBits(value)) & larger;
       }
       out[row] = best;
     }

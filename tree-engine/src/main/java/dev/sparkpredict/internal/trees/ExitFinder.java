@@ -4,24 +4,22 @@ import java.util.List;
 
 /** Finds, for each {@link Span} of a few crowns, a byte for each row that says where it leaves. */
 final class ExitFinder {
-  /** So many spans keep a circuit's steps from waiting on one another. */
-  static final int SPANS = 4;
-
   private final Circuit circuit;
   private final int bitsSlot;
   private final int spanCount;
 
   /** The slots that a finder's circuit can need: routing, partial XORs and the bits of the ids. */
-  static int localSlots(int spans) {
-    return Circuit.FIRST_LOCAL + spans * (Span.MOST_IDS * 3 / 2 + Byte.SIZE);
+  static int localSlots(int spans, int idsPerSpan) {
+    return Circuit.FIRST_LOCAL + spans * (idsPerSpan * 3 / 2 + Byte.SIZE);
   }
 
-  ExitFinder(List<Crown> crowns, Conditions.Builder conditions) {
+  ExitFinder(List<Crown> crowns, int idsPerSpan, Conditions.Builder conditions) {
     Routing routing = new Routing(crowns, conditions);
-    this.spanCount = crowns.stream().mapToInt(crown -> Span.count(crown.exits.length)).sum();
+    this.spanCount =
+        crowns.stream().mapToInt(crown -> Span.count(crown.exits.length, idsPerSpan)).sum();
     this.bitsSlot = routing.circuit.reserve(spanCount * Byte.SIZE);
     for (int c = 0, slot = bitsSlot; c < crowns.size(); c++) {
-      for (Span span : Span.of(crowns.get(c))) {
+      for (Span span : Span.of(crowns.get(c), idsPerSpan)) {
         for (int bit = 0; bit < Byte.SIZE; bit++) {
           Ints changes = new Ints();
           for (int exit = span.from(); exit <= span.to(); exit++) {
@@ -45,8 +43,13 @@ final class ExitFinder {
     circuit.run(rowSets, sets);
   }
 
+  /** The first of the eight slots that hold the bits of a span's ids, after each {@link #run}. */
+  int slotOf(int span) {
+    return bitsSlot + span * Byte.SIZE;
+  }
+
   /** Writes a span's 512 ids, once after each {@link #run}. */
   void writeIds(int span, RowSets rowSets, long[] sets, byte[] ids, int offset) {
-    rowSets.toBytes(sets, bitsSlot + span * Byte.SIZE, ids, offset);
+    rowSets.toBytes(sets, slotOf(span), ids, offset);
   }
 }

@@ -6,10 +6,13 @@ import java.util.stream.Stream;
 
 /**
  * Sorts numbers into cells, never a larger number into an earlier cell, by arithmetic that the JIT
- * vectorizes. A number is first placed, as a positive float whose bits then give its cell. The last
- * cell is for NaN.
+ * vectorizes. A number is first placed, as a positive float whose bits then give its cell and,
+ * below the shift, its step within the cell. The last cell is for NaN.
  */
 record Grid(float scale, float offset, float low, float high, int shift, int cells) {
+  static final int STEP_BITS = 16;
+  static final int LAST_STEP = (1 << STEP_BITS) - 1;
+
   /** From here up, consecutive floats are consecutive whole numbers. */
   private static final float WHOLE = 0x1p23f;
 
@@ -30,9 +33,11 @@ record Grid(float scale, float offset, float low, float high, int shift, int cel
   }
 
   private static Grid even(double from, double to, int cells) {
-    double scale = Math.min((cells - 4) / (to - from), 1e30 / Math.max(1, Math.abs(from)));
-    float offset = (float) (WHOLE + 1 - from * scale);
-    return new Grid((float) scale, offset, WHOLE, WHOLE + cells - 2, 0, cells);
+    float width = WHOLE / cells;
+    double scale = Math.min(width * (cells - 4) / (to - from), 1e30 / Math.max(1, Math.abs(from)));
+    float offset = (float) (WHOLE + width - from * scale);
+    float high = WHOLE + width * (cells - 2);
+    return new Grid((float) scale, offset, WHOLE, high, Math.getExponent(width), cells);
   }
 
   /** Cells that widen with the distance from the first, for skewed features. */
@@ -40,7 +45,7 @@ record Grid(float scale, float offset, float low, float high, int shift, int cel
     float low = Math.max((float) gap, Float.MIN_NORMAL);
     int lowBits = Float.floatToIntBits(low);
     int span = Math.max(0, Float.floatToIntBits((float) (to - from + low)) - lowBits);
-    int shift = Integer.SIZE - Integer.numberOfLeadingZeros(span / (cells - 2));
+    int shift = Integer.SIZE - Integer.numberOfLeadingZeros(span / (cells - 2) | 1);
     long highBits = lowBits + ((long) (cells - 2) << shift);
     float high = Float.intBitsToFloat((int) Math.min(highBits, 0x7e800000));
     return new Grid(1, (float) (low - from), low, high, shift, cells);
@@ -56,6 +61,12 @@ record Grid(float scale, float offset, float low, float high, int shift, int cel
 
   int cellOf(double number) {
     return cellAt(place((float) number), Float.floatToRawIntBits(low), shift);
+  }
+
+  /** Within a cell, a larger number never has an earlier step. */
+  int stepOf(double number) {
+    int place = Float.floatToRawIntBits(place((float) number)) - Float.floatToRawIntBits(low);
+    return place << (Integer.SIZE - shift) >>> (Integer.SIZE - STEP_BITS);
   }
 
   /** Replaces each number with its place. */

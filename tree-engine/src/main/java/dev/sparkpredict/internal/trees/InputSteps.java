@@ -16,10 +16,15 @@ final class InputSteps {
     return input.elements() == 1 && input.type() == own;
   }
 
-  /** Fills a register of floats from a scalar input of floats. */
-  static Block.Step copyFloats(int input, int register) {
-    return b ->
-        System.arraycopy(b.batch().floats(input), b.from(), b.floats(register), 0, b.rows());
+  static boolean isRealScalar(Input input) {
+    return input.elements() == 1 && (input.type() == Type.FLOAT || input.type() == Type.DOUBLE);
+  }
+
+  /** Fills a register of floats from a scalar input of floats or doubles. */
+  static Block.Step toFloats(int input, Type type, int to) {
+    return type == Type.FLOAT
+        ? b -> System.arraycopy(b.batch().floats(input), b.from(), b.floats(to), 0, b.rows())
+        : b -> FloatColumns.narrow(b.batch().doubles(input), b.from(), b.floats(to), b.rows());
   }
 
   /** Fills a register of doubles with numbers that round to the read's precision correctly. */

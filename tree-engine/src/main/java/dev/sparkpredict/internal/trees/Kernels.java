@@ -6,7 +6,6 @@ import java.util.Optional;
 
 /** Chooses an ensemble's kernel from an estimate of each one's nanoseconds for a row. */
 final class Kernels {
-  private static final double TABLE_LOOKUP = 0.25;
   private static final double SETS_PER_VOTE = 4;
   private static final double WALK_START = 4;
   private static final double WALK_STEP = 1.3;
@@ -44,6 +43,7 @@ final class Kernels {
     double split = rowSets.nanosPerSplit() / ROWS;
     // Doubling a crown saves one step, and costs as many splits as it had.
     this.crownExits = Math.min(Span.MOST_IDS, 2 * Integer.highestOneBit((int) (WALK_STEP / split)));
+    LeafSums leafSums = rowSets.leafSums(ensemble);
     this.vote = voteWeights.isPresent() ? 0 : NEVER;
     this.walk = WalkKernel.fits(ensemble) ? 0 : NEVER;
     for (Tree tree : ensemble.trees) {
@@ -52,7 +52,7 @@ final class Kernels {
       double depth = tree.meanDepth();
       row += ROW_STEP * (1 + depth);
       boolean whole = tree.linearLeaves.length == 0 && size <= Crown.MOST_EXITS;
-      table += whole ? size * split + Span.count(size) * tree.width * TABLE_LOOKUP : NEVER;
+      table += whole ? size * split + leafSums.nanos(tree) : NEVER;
       vote += whole ? (size + SETS_PER_VOTE * Math.min(size, tree.width)) * split : NEVER;
       walk += crown * split + WALK_START + WALK_STEP * Trunk.stepsBelow(crown, size, depth);
       walk += tree.width > 1 ? WIDE_LEAF * tree.nonzeroValuesPerLeaf() : 0;

@@ -52,7 +52,7 @@ final class Keys {
   int keyOfBound(int feature, double bound) {
     List<Ranker> rankers = column(feature).rankers;
     if (rankers.isEmpty()) {
-      return ordered(Ranker.floatAtMost(bound));
+      return ordered(floatAtMost(bound));
     }
     int key = 1;
     for (Ranker ranker : rankers) {
@@ -61,12 +61,18 @@ final class Keys {
     return key;
   }
 
+  /** The float that a float exceeds exactly when it exceeds this bound. */
+  private static float floatAtMost(double bound) {
+    float nearest = (float) bound;
+    return nearest > bound ? Math.nextDown(nearest) : nearest;
+  }
+
   private static int ordered(float number) {
     int bits = Float.floatToRawIntBits(number + 0f);
     return bits ^ (bits >> 31 | Integer.MIN_VALUE);
   }
 
-  void fill(Feature[] features, int rows, int[] keys, Workspace work) {
+  void fill(RowSets rowSets, Feature[] features, int rows, int[] keys, Workspace work) {
     for (int row = 0; row < rows; row++) {
       keys[row * perRow] = 0;
     }
@@ -77,7 +83,7 @@ final class Keys {
         int count = Math.min(ROWS, rows - from);
         Arrays.fill(some, 0, count, 1);
         for (Ranker ranker : column.rankers) {
-          ranker.addRanks(feature, from, count, some, work);
+          ranker.addRanks(rowSets, feature, from, count, some, work);
         }
         if (column.rankers.isEmpty()) {
           order(feature, from, count, some);

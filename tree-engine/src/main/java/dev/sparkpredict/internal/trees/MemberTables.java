@@ -51,9 +51,9 @@ final class MemberTables {
 
   /** Takes the ranks that the feature's ranker has just left in the workspace. */
   void compute(RowSets rowSets, long[] sets, Workspace work) {
-    int[] ranks = work.cells;
+    int[] ranks = work.steps;
     for (int word = 0; word < ROWS; word++) {
-      ranks[word] = Math.min(missingRank, Ranker.stored(work.rankBytes, RowSets.rowOfWord(word)));
+      ranks[word] = Math.min(missingRank, work.ranks[RowSets.rowOfWord(word)]);
     }
     for (int i = 0; i < tables.length; i++) {
       int slot = firstSlot + i * Long.SIZE;

@@ -21,6 +21,8 @@ enum Operator {
   LESS,
   AT_MOST;
 
+  private static final long INFINITY_BITS = 0x7ff0000000000000L;
+
   double apply(double a, double b) {
     return switch (this) {
       case ADD -> a + b;
@@ -39,9 +41,17 @@ enum Operator {
       case TRUNCATE -> a < 0 ? Math.ceil(a) : Math.floor(a);
       case IS_NAN -> Double.isNaN(a) ? 1 : 0;
       case EQUAL -> a == b ? 1 : 0;
-      case LESS -> a < b ? 1 : 0;
+      case LESS -> (double) -lessMask(a, b);
       case AT_MOST -> a <= b ? 1 : 0;
     };
+  }
+
+  /**
+   * All ones if {@code a < b}, or else zero. It has no branch, since labels are hard to predict.
+   */
+  static long lessMask(double a, double b) {
+    long gap = Double.doubleToRawLongBits(b - a);
+    return (-gap & (gap - INFINITY_BITS - 1)) >> 63;
   }
 
   /** Whether {@link FloatColumns} has it. On floats, each gives the rounded result in double. */

@@ -100,12 +100,31 @@ final class PlainRowSets implements RowSets {
   }
 
   @Override
-  public void fromBytes(byte[] bytes, int offset, long[] sets, int firstSlot) {
-    int first = at(firstSlot);
-    for (int i = 0; i < Byte.SIZE * WORDS; i++) {
-      sets[first + i] = (long) BYTES_AS_LONG.get(bytes, offset + i * Long.BYTES);
+  public void splitBytes(int[] numbers, long[] sets, int first) {
+    for (int word = 0; word < Byte.SIZE * WORDS; word++) {
+      int row = (word & -WORDS) * Long.BYTES + word % WORDS * 2;
+      sets[first + word] = fourShorts(numbers, row);
+      sets[first + Byte.SIZE * WORDS + word] = fourShorts(numbers, row + 16);
     }
-    transpose(sets, first);
+    swap(sets, first, 2 * Byte.SIZE, Byte.SIZE, 0x00ff00ff00ff00ffL);
+  }
+
+  private static long fourShorts(int[] numbers, int row) {
+    long low = Integer.toUnsignedLong(numbers[row] | numbers[row + 32] << Short.SIZE);
+    return low | (long) (numbers[row + 1] | numbers[row + 33] << Short.SIZE) << Integer.SIZE;
+  }
+
+  @Override
+  public boolean estimateRanks(Ranker ranker, float[] values, int first, int rows, Workspace work) {
+    ranker.rankCells(values, first, rows, work);
+    return false;
+  }
+
+  @Override
+  public void transpose(long[] sets, int first) {
+    swap(sets, first, Byte.SIZE, 1, 0x5555555555555555L);
+    swap(sets, first, Byte.SIZE, 2, 0x3333333333333333L);
+    swap(sets, first, Byte.SIZE, 4, 0x0f0f0f0f0f0f0f0fL);
   }
 
   @Override

@@ -1,16 +1,12 @@
 package dev.sparkpredict.internal.trees;
 
-import static dev.sparkpredict.internal.trees.RowSets.ROWS;
-
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * Finds each value's rank: how many of a feature's sorted bounds it exceeds. A grid gives the rank
- * at the start of the value's cell, and one comparison finishes it. The few values that fall in a
- * cell of several bounds are searched for afterwards.
+ * Finds each value's rank: how many of a feature's sorted bounds it exceeds. A grid's cell has an
+ * entry with the rank at its start, and with where its bound lies within it. Adding where a value
+ * lies carries into the rank, unless the two are too near to tell apart: then a comparison settles
+ * it. The few values that fall in a cell of several bounds are searched for afterwards.
  *
  * <p>Two results are loose, which spares the hot loop a branch: infinity may rank one past the last
  * bound, and NaN ranks as {@link #MISSING} or one more.
@@ -20,48 +16,36 @@ final class Ranker {
   static final int MOST_BOUNDS = (1 << MISSING_BIT) - 2;
 
   private static final int MISSING = 1 << MISSING_BIT;
-  private static final int CROWDED = 1 << 15;
-  private static final long CROWDED_IN_HIGH_BYTES = 0x8080808080808080L;
+  private static final int CROWDED_BIT = 15;
+  private static final int CROWDED = 1 << CROWDED_BIT;
   private static final int CELLS_PER_BOUND = 8;
-  private static final VarHandle BYTES_AS_LONG =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   final int count;
 
   /** The bounds, and then infinity up to a power of two, so that a mask can check an index. */
   private final double[] bounds;
 
-  final float[] floatBounds;
   final Grid grid;
-  final int[] ranksByCell;
+  private final int[] entries;
 
   /** Takes distinct bounds in ascending order. */
   Ranker(double[] distinct) {
     this.count = distinct.length;
     this.bounds = Arrays.copyOf(distinct, Integer.highestOneBit(2 * count + 1));
     Arrays.fill(bounds, count, bounds.length, Double.POSITIVE_INFINITY);
-    this.floatBounds = new float[bounds.length];
-    for (int i = 0; i < bounds.length; i++) {
-      floatBounds[i] = floatAtMost(bounds[i]);
-    }
     int cells = Math.max(32, Integer.highestOneBit(2 * CELLS_PER_BOUND * count));
     this.grid = Grid.fitting(distinct, cells);
-    this.ranksByCell = new int[cells];
+    this.entries = new int[cells];
     for (int cell = 0, next = 0; cell < cells - 1; cell++) {
       int first = next;
       while (next < count && grid.cellOf(distinct[next]) == cell) {
         next++;
       }
-      boolean crowded = next > first + 1 || (next > first && Float.isInfinite(floatBounds[first]));
-      ranksByCell[cell] = crowded ? CROWDED | first : first;
+      boolean crowded = next > first + 1 || (next > first && Double.isInfinite(distinct[first]));
+      int headroom = next > first && !crowded ? Grid.LAST_STEP - grid.stepOf(distinct[first]) : 0;
+      entries[cell] = (crowded ? CROWDED | first : first) << Grid.STEP_BITS | headroom;
     }
-    ranksByCell[cells - 1] = MISSING;
-  }
-
-  /** The float that a float exceeds exactly when it exceeds this bound. */
-  static float floatAtMost(double bound) {
-    float nearest = (float) bound;
-    return nearest > bound ? Math.nextDown(nearest) : nearest;
+    entries[cells - 1] = MISSING << Grid.STEP_BITS;
   }
 
   /** How many of the bounds a number exceeds. */
@@ -69,50 +53,99 @@ final class Ranker {
     return Sorted.countBelow(bounds, 0, count, number);
   }
 
-  /** Puts the low bytes of so many rows' ranks in the workspace, and the high bytes after them. */
+  /** Reads the table in order, which fills the cache far sooner than these rows' look-ups would. */
+  int warm(int rows) {
+    int sum = 0;
+    for (int i = 0; i < entries.length && entries.length < 16L * rows; i += 16) {
+      sum += entries[i];
+    }
+    return sum;
+  }
+
+  /** Puts the ranks of so many rows in the workspace. */
   void rank(RowSets rowSets, Feature feature, int from, int rows, Workspace work) {
     int first = feature.offset + from;
-    if (!feature.isFloat || !rowSets.rankFloats(this, feature.floats, first, rows, work)) {
-      rankByCell(feature, from, rows, work);
+    if (feature.isFloat) {
+      if (!rowSets.estimateRanks(this, feature.floats, first, rows, work)) {
+        settle(feature.floats, first, rows, work.ranks);
+      }
+    } else {
+      FloatColumns.narrow(feature.doubles, first, work.floats, rows);
+      if (!rowSets.estimateRanks(this, work.floats, 0, rows, work)) {
+        settle(feature.doubles, first, rows, work.ranks);
+      }
     }
-    searchCrowded(feature, from, rows, work.rankBytes);
+    searchCrowded(feature, from, rows, work.ranks);
   }
 
-  private void rankByCell(Feature feature, int from, int rows, Workspace work) {
-    int first = feature.offset + from;
-    float[] places = work.places;
-    byte[] ranks = work.rankBytes;
-    if (feature.isFloat) {
-      System.arraycopy(feature.floats, first, places, 0, rows);
-    } else {
-      FloatColumns.narrow(feature.doubles, first, places, rows);
+  /** Adds each row's exact rank to its sum. What a missing value adds means nothing. */
+  void addRanks(RowSets rowSets, Feature feature, int from, int rows, int[] sums, Workspace work) {
+    rank(rowSets, feature, from, rows, work);
+    for (int row = 0; row < rows; row++) {
+      sums[row] += Math.min(count, work.ranks[row]);
     }
+  }
+
+  /** Replaces each cell with its entry. A vector gather would be slower on some machines. */
+  void lookUp(int[] cells, int rows) {
+    int[] table = entries;
+    for (int row = 0; row < rows; row++) {
+      cells[row] = table[cells[row] & (table.length - 1)];
+    }
+  }
+
+  /** The rank at the start of each value's cell, for machines without vectors. */
+  void rankCells(float[] values, int first, int rows, Workspace work) {
+    float[] places = work.floats;
+    System.arraycopy(values, first, places, 0, rows);
     grid.place(places, rows);
-    lookUp(places, rows, work.cellRanks);
-    if (feature.isFloat) {
-      finish(feature.floats, first, rows, work.cellRanks, ranks);
-    } else {
-      finish(feature.doubles, first, rows, work.cellRanks, ranks);
+    int lowBits = Float.floatToRawIntBits(grid.low());
+    int shift = grid.shift();
+    int[] table = entries;
+    int[] ranks = work.ranks;
+    int last = table.length - 1;
+    for (int row = 0; row < rows; row++) {
+      int cell = Math.min(Grid.cellAt(places[row], lowBits, shift), last);
+      ranks[row] = table[cell & last] >>> Grid.STEP_BITS;
     }
   }
 
-  private void searchCrowded(Feature feature, int from, int rows, byte[] ranks) {
-    Arrays.fill(ranks, ROWS + rows, 2 * ROWS, (byte) 0);
-    for (int eight = 0; eight < rows; eight += Long.BYTES) {
-      long crowded = (long) BYTES_AS_LONG.get(ranks, ROWS + eight) & CROWDED_IN_HIGH_BYTES;
-      for (; crowded != 0; crowded &= crowded - 1) {
-        int row = eight + Long.numberOfTrailingZeros(crowded) / Byte.SIZE;
-        store(search(stored(ranks, row), feature.get(from + row)), ranks, row);
+  private void settle(float[] values, int first, int rows, int[] ranks) {
+    for (int row = 0; row < rows; row++) {
+      ranks[row] = settle(values[first + row], ranks[row]);
+    }
+  }
+
+  private void settle(double[] values, int first, int rows, int[] ranks) {
+    for (int row = 0; row < rows; row++) {
+      ranks[row] = settle(values[first + row], ranks[row]);
+    }
+  }
+
+  private int settle(double value, int rank) {
+    // The sign of a difference is a comparison that cannot be compiled to a branch.
+    double shortfall = bounds[rank & (bounds.length - 1)] - value;
+    return rank + (int) (Double.doubleToRawLongBits(shortfall) >>> 63);
+  }
+
+  private void searchCrowded(Feature feature, int from, int rows, int[] ranks) {
+    for (int eight = 0; eight < rows; eight += Byte.SIZE) {
+      int any = ranks[eight] | ranks[eight + 1] | ranks[eight + 2] | ranks[eight + 3];
+      any |= ranks[eight + 4] | ranks[eight + 5] | ranks[eight + 6] | ranks[eight + 7];
+      if (any >= CROWDED) {
+        searchEight(feature, from, eight, Math.min(Byte.SIZE, rows - eight), ranks);
       }
     }
   }
 
-  /** Adds each row's exact rank to its sum. What a missing value adds means nothing. */
-  void addRanks(Feature feature, int from, int rows, int[] sums, Workspace work) {
-    rankByCell(feature, from, rows, work);
-    searchCrowded(feature, from, rows, work.rankBytes);
-    for (int row = 0; row < rows; row++) {
-      sums[row] += Math.min(count, stored(work.rankBytes, row));
+  private void searchEight(Feature feature, int from, int first, int rows, int[] ranks) {
+    int crowded = 0;
+    for (int i = 0; i < rows; i++) {
+      crowded |= ranks[first + i] >>> CROWDED_BIT << i;
+    }
+    for (; crowded != 0; crowded &= crowded - 1) {
+      int row = first + Integer.numberOfTrailingZeros(crowded);
+      ranks[row] = search(ranks[row] - CROWDED, feature.get(from + row));
     }
   }
 
@@ -121,43 +154,5 @@ final class Ranker {
     int low = Math.max(0, near - 1);
     int high = Math.min(count, near + 3);
     return low + Sorted.countBelow(bounds, low, bounds[high - 1] < number ? count : high, number);
-  }
-
-  // The passes are apart, and small, because the JIT runs out of registers in a fused loop.
-  private void lookUp(float[] places, int rows, int[] cellRanks) {
-    int lowBits = Float.floatToRawIntBits(grid.low());
-    int shift = grid.shift();
-    int[] table = ranksByCell;
-    int last = table.length - 1;
-    for (int row = 0; row < rows; row++) {
-      cellRanks[row] = table[Math.min(Grid.cellAt(places[row], lowBits, shift), last) & last];
-    }
-  }
-
-  private void finish(float[] values, int first, int rows, int[] cellRanks, byte[] ranks) {
-    for (int row = 0; row < rows; row++) {
-      store(finish(values[first + row], cellRanks[row]), ranks, row);
-    }
-  }
-
-  private void finish(double[] values, int first, int rows, int[] cellRanks, byte[] ranks) {
-    for (int row = 0; row < rows; row++) {
-      store(finish(values[first + row], cellRanks[row]), ranks, row);
-    }
-  }
-
-  private int finish(double value, int rank) {
-    // The sign of a difference is a comparison that cannot be compiled to a branch.
-    double shortfall = bounds[rank & (bounds.length - 1)] - value;
-    return rank + (int) (Double.doubleToRawLongBits(shortfall) >>> 63);
-  }
-
-  static int stored(byte[] ranks, int row) {
-    return (ranks[ROWS + row] & 0x7f) << Byte.SIZE | (ranks[row] & 0xff);
-  }
-
-  static void store(int rank, byte[] ranks, int row) {
-    ranks[row] = (byte) rank;
-    ranks[ROWS + row] = (byte) (rank >> Byte.SIZE);
   }
 }

@@ -55,11 +55,35 @@ interface RowSets {
   /** Adds one, for the rows of a set, to a binary counter that has a set for each bit. */
   void increment(long[] sets, int counterSlot, int bits, int slot);
 
-  /** Turns eight adjacent sets, lowest bit first, into a byte for each row, and spoils them. */
+  /**
+   * Turns eight adjacent sets, lowest bit first, into a byte for each row, and spoils them. The
+   * bytes are in the order of {@link #byteOf}.
+   */
   void toBytes(long[] sets, int firstSlot, byte[] bytes, int offset);
 
-  /** The reverse of {@link #toBytes}. */
-  void fromBytes(byte[] bytes, int offset, long[] sets, int firstSlot);
+  /**
+   * Which of 512 bytes stands for a row. Within each 64, an int has a byte from each run of 16
+   * rows, since vectors of ints can be packed in that order by shifts alone.
+   */
+  static int byteOf(int row) {
+    return (row & -64) | (row & 15) << 2 | (row >> 4 & 3);
+  }
+
+  /** How many bytes it takes to include those of the first so many rows. */
+  static int bytesFor(int rows) {
+    return (rows & -64) + Math.min(64, 4 * (rows & 63));
+  }
+
+  /** Turns a number of 16 bits for each row into a set for each bit, lowest first. */
+  default void fromNumbers(int[] numbers, long[] sets, int firstSlot) {
+    int first = at(firstSlot);
+    splitBytes(numbers, sets, first);
+    transpose(sets, first);
+    transpose(sets, first + Byte.SIZE * WORDS);
+  }
+
+  /** Fills eight sets from this index on with the numbers' low bytes, and eight with the high. */
+  void splitBytes(int[] numbers, long[] sets, int first);
 
   /** Turns a word for each row, as {@link #rowOfWord} orders them, into a set for each bit. */
   default void fromWords(long[] sets, int firstSlot) {
@@ -73,11 +97,7 @@ interface RowSets {
   }
 
   /** Transposes each 8 by 8 square of bits in the eight sets from this index on. */
-  default void transpose(long[] sets, int first) {
-    swap(sets, first, Byte.SIZE, 1, 0x5555555555555555L);
-    swap(sets, first, Byte.SIZE, 2, 0x3333333333333333L);
-    swap(sets, first, Byte.SIZE, 4, 0x0f0f0f0f0f0f0f0fL);
-  }
+  void transpose(long[] sets, int first);
 
   /** One round of a bit transposition of so many sets, between those that lie this far apart. */
   void swap(long[] sets, int first, int count, int distance, long mask);
@@ -85,12 +105,19 @@ interface RowSets {
   /** The row for which one of the words of 64 adjacent sets stands. */
   static int rowOfWord(int word) {
     int bit = word / WORDS;
-    return bit % Byte.SIZE * (ROWS / Byte.SIZE) + word % WORDS * Long.BYTES + bit / Byte.SIZE;
+    int at = bit % Byte.SIZE * (ROWS / Byte.SIZE) + word % WORDS * Long.BYTES + bit / Byte.SIZE;
+    return (at & -64) | (at & 3) << 4 | (at >> 2 & 15);
   }
 
-  /** Does a ranker's first pass over floats, if there is a quicker way than the ranker's own. */
-  default boolean rankFloats(Ranker ranker, float[] values, int first, int rows, Workspace work) {
-    return false;
+  /**
+   * Does a ranker's look-up, into the workspace's ranks. Outside crowded cells they are right if
+   * this returns true, and otherwise may be one too low.
+   */
+  boolean estimateRanks(Ranker ranker, float[] values, int first, int rows, Workspace work);
+
+  /** The quickest way here to add up an ensemble's leaves. */
+  default LeafSums leafSums(Ensemble ensemble) {
+    return new LookUpSums(ensemble, this);
   }
 
   /** About how many nanoseconds a split costs, for all 512 rows. */

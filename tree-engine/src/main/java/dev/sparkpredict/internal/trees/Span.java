@@ -4,21 +4,21 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Consecutive exits of a crown, few enough for a byte to tell them apart. A large crown has several
- * spans, and each keeps id 0 for the rows that leave by another.
+ * Consecutive exits of a crown, few enough for a byte, or fewer bits, to tell them apart. A large
+ * crown has several spans, and each keeps id 0 for the rows that leave by another.
  */
 record Span(Crown crown, int from, int to) {
   static final int MOST_IDS = 256;
 
-  /** How many spans a crown of so many exits has. */
-  static int count(int exits) {
-    return exits <= MOST_IDS ? 1 : 1 + (exits - 1) / (MOST_IDS - 1);
+  /** How many spans of so many ids a crown of so many exits has. */
+  static int count(int exits, int ids) {
+    return exits <= ids ? 1 : 1 + (exits - 1) / (ids - 1);
   }
 
-  static List<Span> of(Crown crown) {
+  static List<Span> of(Crown crown, int ids) {
     int exits = crown.exits.length;
-    int length = count(exits) == 1 ? exits : MOST_IDS - 1;
-    return IntStream.range(0, count(exits))
+    int length = exits <= ids ? exits : ids - 1;
+    return IntStream.range(0, count(exits, ids))
         .mapToObj(i -> new Span(crown, i * length, Math.min(exits, (i + 1) * length)))
         .toList();
   }

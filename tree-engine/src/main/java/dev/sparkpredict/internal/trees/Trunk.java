@@ -119,7 +119,7 @@ final class Trunk {
     long[] walkers = work.walkers;
     int[] walkingRows = work.walkingRows;
     for (int row = 0; row < rows; row++) {
-      walkers[row] = nodes[ids[firstId + row] & 0xff];
+      walkers[row] = nodes[ids[firstId + RowSets.byteOf(row)] & 0xff];
       walkingRows[row] = row;
     }
     for (int walking = rows, steps = firstSteps; walking > 0; steps = STEPS_PER_CHECK) {

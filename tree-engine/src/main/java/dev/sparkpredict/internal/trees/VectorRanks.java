@@ -1,41 +1,39 @@
 package dev.sparkpredict.internal.trees;
 
 import static jdk.incubator.vector.VectorOperators.ASHR;
+import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.MAX;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorSpecies;
 
-/** A {@link Ranker}'s look-up and comparison for floats, on vector gathers. */
+/** The arithmetic of a {@link Ranker} before and after its look-up, on vectors. */
 final class VectorRanks {
-  /** Only x86 is known to compile these gathers on every JDK. */
-  private static final boolean SUITS_MACHINE =
-      IntVector.SPECIES_PREFERRED.length() >= 8 && "amd64".equals(System.getProperty("os.arch"));
-
-  private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
-  private static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED;
+  private static final VectorSpecies<Integer> INTS = VectorRowSets.SPECIES.withLanes(int.class);
+  private static final VectorSpecies<Float> FLOATS = INTS.withLanes(float.class);
   private static final int LANES = INTS.length();
   private static final int INFINITY_BITS = 0x7f800000;
 
   private VectorRanks() {}
 
-  static boolean rank(Ranker ranker, float[] values, int first, int rows, Workspace work) {
-    if (!SUITS_MACHINE || rows % LANES != 0) {
-      return false;
+  /** See {@link RowSets#estimateRanks}. */
+  static boolean estimate(Ranker ranker, float[] values, int first, int rows, Workspace work) {
+    int padded = (rows + LANES - 1) & -LANES;
+    if (padded > rows) {
+      System.arraycopy(values, first, work.floats, 0, rows);
+      place(ranker.grid, work.floats, 0, padded, work.ranks, work.steps);
+    } else {
+      place(ranker.grid, values, first, rows, work.ranks, work.steps);
     }
-    findCells(ranker.grid, values, first, rows, work.cells);
-    lookUp(ranker.ranksByCell, ranker.floatBounds.length - 1, rows, work.cells, work.cellRanks);
-    finish(ranker.floatBounds, values, first, rows, work.cells, work.cellRanks);
-    // JDK 17 often fails to compile a vector's own narrowing to bytes.
-    for (int row = 0; row < rows; row++) {
-      Ranker.store(work.cellRanks[row], work.rankBytes, row);
-    }
-    return true;
+    ranker.lookUp(work.ranks, padded);
+    return carry(work.ranks, work.steps, padded);
   }
 
-  /** As {@link Grid#cellOf}, but it clamps the bits, which is quicker than clamping floats. */
-  private static void findCells(Grid grid, float[] values, int first, int rows, int[] cells) {
+  /** As {@link Grid#cellOf} and {@link Grid#stepOf}. Clamping bits is quicker than floats. */
+  private static void place(
+      Grid grid, float[] values, int first, int rows, int[] cells, int[] steps) {
     int low = Float.floatToRawIntBits(grid.low());
     int high = Float.floatToRawIntBits(grid.high());
     for (int row = 0; row < rows; row += LANES) {
@@ -45,29 +43,23 @@ final class VectorRanks {
               .add(grid.offset())
               .reinterpretAsInts();
       IntVector isNaN = bits.and(Integer.MAX_VALUE).sub(INFINITY_BITS + 1).lanewise(ASHR, 31).not();
-      IntVector cell = bits.max(low).min(high).sub(low).lanewise(ASHR, grid.shift());
-      cell.or(isNaN.and(grid.cells() - 1)).intoArray(cells, row);
+      IntVector place = bits.max(low).min(high).sub(low);
+      place.lanewise(ASHR, grid.shift()).or(isNaN.and(grid.cells() - 1)).intoArray(cells, row);
+      place.lanewise(LSHL, Integer.SIZE - grid.shift()).intoArray(steps, row);
     }
   }
 
-  /** Replaces each cell with the index of its bound. */
-  private static void lookUp(int[] ranksByCell, int mask, int rows, int[] cells, int[] ranks) {
+  /** Turns entries into ranks, and tells that no value lay at the very step of a bound. */
+  private static boolean carry(int[] entries, int[] steps, int rows) {
+    IntVector nearest = IntVector.zero(INTS);
     for (int row = 0; row < rows; row += LANES) {
-      IntVector rank = IntVector.fromArray(INTS, ranksByCell, 0, cells, row);
-      rank.intoArray(ranks, row);
-      rank.and(mask).intoArray(cells, row);
+      IntVector sum =
+          IntVector.fromArray(INTS, steps, row)
+              .lanewise(LSHR, Integer.SIZE - Grid.STEP_BITS)
+              .add(IntVector.fromArray(INTS, entries, row));
+      sum.lanewise(LSHR, Grid.STEP_BITS).intoArray(entries, row);
+      nearest = nearest.max(sum.and(Grid.LAST_STEP));
     }
-  }
-
-  private static void finish(
-      float[] bounds, float[] values, int first, int rows, int[] indexes, int[] ranks) {
-    for (int row = 0; row < rows; row += LANES) {
-      FloatVector.fromArray(FLOATS, bounds, 0, indexes, row)
-          .sub(FloatVector.fromArray(FLOATS, values, first + row))
-          .reinterpretAsInts()
-          .lanewise(LSHR, 31)
-          .add(IntVector.fromArray(INTS, ranks, row))
-          .intoArray(ranks, row);
-    }
+    return nearest.reduceLanes(MAX) < Grid.LAST_STEP;
   }
 }

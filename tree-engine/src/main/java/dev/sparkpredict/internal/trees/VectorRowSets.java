@@ -7,7 +7,7 @@ import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import java.nio.ByteOrder;
-import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorSpecies;
 
@@ -18,11 +18,11 @@ import jdk.incubator.vector.VectorSpecies;
  * <p>No vector passes through a helper method: one that the JIT failed to inline would box it.
  */
 final class VectorRowSets implements RowSets {
-  private static final VectorSpecies<Long> SPECIES =
+  static final VectorSpecies<Long> SPECIES =
       LongVector.SPECIES_PREFERRED.length() > WORDS
           ? LongVector.SPECIES_512
           : LongVector.SPECIES_PREFERRED;
-  private static final VectorSpecies<Byte> BYTES = SPECIES.withLanes(byte.class);
+  private static final VectorSpecies<Integer> INTS = SPECIES.withLanes(int.class);
   private static final int LANES = SPECIES.length();
 
   VectorRowSets() {
@@ -116,14 +116,63 @@ final class VectorRowSets implements RowSets {
   }
 
   @Override
-  public void fromBytes(byte[] bytes, int offset, long[] sets, int firstSlot) {
-    int first = at(firstSlot);
-    for (int i = 0; i < Byte.SIZE * WORDS; i += LANES) {
-      ByteVector.fromArray(BYTES, bytes, offset + i * Long.BYTES)
+  public void splitBytes(int[] numbers, long[] sets, int first) {
+    for (int word = 0; word < Byte.SIZE * WORDS; word += LANES) {
+      int row = (word & -WORDS) * Long.BYTES + (word & (WORDS - 1)) * 2;
+      IntVector even =
+          IntVector.fromArray(INTS, numbers, row + 32)
+              .lanewise(LSHL, Short.SIZE)
+              .or(IntVector.fromArray(INTS, numbers, row));
+      IntVector odd =
+          IntVector.fromArray(INTS, numbers, row + 48)
+              .lanewise(LSHL, Short.SIZE)
+              .or(IntVector.fromArray(INTS, numbers, row + 16));
+      IntVector moved = even.lanewise(LSHR, Byte.SIZE).lanewise(XOR, odd).and(0x00ff00ff);
+      even.lanewise(XOR, moved.lanewise(LSHL, Byte.SIZE))
           .reinterpretAsLongs()
-          .intoArray(sets, first + i);
+          .intoArray(sets, first + word);
+      odd.lanewise(XOR, moved)
+          .reinterpretAsLongs()
+          .intoArray(sets, first + Byte.SIZE * WORDS + word);
     }
-    transpose(sets, first);
+  }
+
+  @Override
+  public void transpose(long[] sets, int first) {
+    for (int w = first; w < first + WORDS; w += LANES) {
+      LongVector a0 = fromArray(SPECIES, sets, w + 0 * WORDS);
+      LongVector a1 = fromArray(SPECIES, sets, w + 1 * WORDS);
+      LongVector a2 = fromArray(SPECIES, sets, w + 2 * WORDS);
+      LongVector a3 = fromArray(SPECIES, sets, w + 3 * WORDS);
+      LongVector a4 = fromArray(SPECIES, sets, w + 4 * WORDS);
+      LongVector a5 = fromArray(SPECIES, sets, w + 5 * WORDS);
+      LongVector a6 = fromArray(SPECIES, sets, w + 6 * WORDS);
+      LongVector a7 = fromArray(SPECIES, sets, w + 7 * WORDS);
+      LongVector b0 = a0.bitwiseBlend(a1.lanewise(LSHL, 1), 0xaaaaaaaaaaaaaaaaL);
+      LongVector b1 = a0.lanewise(LSHR, 1).bitwiseBlend(a1, 0xaaaaaaaaaaaaaaaaL);
+      LongVector b2 = a2.bitwiseBlend(a3.lanewise(LSHL, 1), 0xaaaaaaaaaaaaaaaaL);
+      LongVector b3 = a2.lanewise(LSHR, 1).bitwiseBlend(a3, 0xaaaaaaaaaaaaaaaaL);
+      LongVector b4 = a4.bitwiseBlend(a5.lanewise(LSHL, 1), 0xaaaaaaaaaaaaaaaaL);
+      LongVector b5 = a4.lanewise(LSHR, 1).bitwiseBlend(a5, 0xaaaaaaaaaaaaaaaaL);
+      LongVector b6 = a6.bitwiseBlend(a7.lanewise(LSHL, 1), 0xaaaaaaaaaaaaaaaaL);
+      LongVector b7 = a6.lanewise(LSHR, 1).bitwiseBlend(a7, 0xaaaaaaaaaaaaaaaaL);
+      LongVector c0 = b0.bitwiseBlend(b2.lanewise(LSHL, 2), 0xccccccccccccccccL);
+      LongVector c1 = b1.bitwiseBlend(b3.lanewise(LSHL, 2), 0xccccccccccccccccL);
+      LongVector c2 = b0.lanewise(LSHR, 2).bitwiseBlend(b2, 0xccccccccccccccccL);
+      LongVector c3 = b1.lanewise(LSHR, 2).bitwiseBlend(b3, 0xccccccccccccccccL);
+      LongVector c4 = b4.bitwiseBlend(b6.lanewise(LSHL, 2), 0xccccccccccccccccL);
+      LongVector c5 = b5.bitwiseBlend(b7.lanewise(LSHL, 2), 0xccccccccccccccccL);
+      LongVector c6 = b4.lanewise(LSHR, 2).bitwiseBlend(b6, 0xccccccccccccccccL);
+      LongVector c7 = b5.lanewise(LSHR, 2).bitwiseBlend(b7, 0xccccccccccccccccL);
+      c0.bitwiseBlend(c4.lanewise(LSHL, 4), 0xf0f0f0f0f0f0f0f0L).intoArray(sets, w + 0 * WORDS);
+      c1.bitwiseBlend(c5.lanewise(LSHL, 4), 0xf0f0f0f0f0f0f0f0L).intoArray(sets, w + 1 * WORDS);
+      c2.bitwiseBlend(c6.lanewise(LSHL, 4), 0xf0f0f0f0f0f0f0f0L).intoArray(sets, w + 2 * WORDS);
+      c3.bitwiseBlend(c7.lanewise(LSHL, 4), 0xf0f0f0f0f0f0f0f0L).intoArray(sets, w + 3 * WORDS);
+      c0.lanewise(LSHR, 4).bitwiseBlend(c4, 0xf0f0f0f0f0f0f0f0L).intoArray(sets, w + 4 * WORDS);
+      c1.lanewise(LSHR, 4).bitwiseBlend(c5, 0xf0f0f0f0f0f0f0f0L).intoArray(sets, w + 5 * WORDS);
+      c2.lanewise(LSHR, 4).bitwiseBlend(c6, 0xf0f0f0f0f0f0f0f0L).intoArray(sets, w + 6 * WORDS);
+      c3.lanewise(LSHR, 4).bitwiseBlend(c7, 0xf0f0f0f0f0f0f0f0L).intoArray(sets, w + 7 * WORDS);
+    }
   }
 
   @Override
@@ -140,8 +189,19 @@ final class VectorRowSets implements RowSets {
   }
 
   @Override
-  public boolean rankFloats(Ranker ranker, float[] values, int first, int rows, Workspace work) {
-    return VectorRanks.rank(ranker, values, first, rows, work);
+  public boolean estimateRanks(Ranker ranker, float[] values, int first, int rows, Workspace work) {
+    return VectorRanks.estimate(ranker, values, first, rows, work);
+  }
+
+  @Override
+  public LeafSums leafSums(Ensemble ensemble) {
+    LeafSums lookUps = RowSets.super.leafSums(ensemble);
+    LeafSums shuffles = new VectorSums(ensemble, this);
+    double saved =
+        ensemble.trees.stream()
+            .mapToDouble(tree -> lookUps.nanos(tree) - shuffles.nanos(tree))
+            .sum();
+    return VectorSums.SUITS_MACHINE && saved > 0 ? shuffles : lookUps;
   }
 
   @Override

@@ -144,7 +144,7 @@ final class VoteKernel implements Kernel {
     long[] sets = work.rowSets(slots);
     for (int from = 0; from < rows; from += ROWS) {
       int count = Math.min(ROWS, rows - from);
-      conditions.compute(rowSets, sets, features, from, count, work);
+      conditions.compute(rowSets, sets, features, from, rows, work);
       countVotes(sets);
       writeSums(sets, from, count, sums, work);
     }
@@ -172,7 +172,8 @@ final class VoteKernel implements Kernel {
       double[] table = sumsByCount[output];
       double[] to = sums[output];
       for (int row = 0; row < rows; row++) {
-        to[from + row] = table[(counts[row] & 0xff) | (counts[ROWS + row] & 0xff) << Byte.SIZE];
+        int at = RowSets.byteOf(row);
+        to[from + row] = table[(counts[at] & 0xff) | (counts[ROWS + at] & 0xff) << Byte.SIZE];
       }
     }
   }

@@ -10,8 +10,10 @@ import java.util.List;
  * are the outer loop, over thousands of rows, so that each is fetched into the cache only once.
  */
 final class WalkKernel implements Kernel {
-  private static final int MOST_ROWS = 4096;
   private static final int SCRATCH_BYTES = 8 << 20;
+
+  /** So many keep a circuit's steps from waiting on one another. */
+  private static final int CROWNS_PER_FINDER = 4;
 
   /** Few enough that their keys stay in the first-level cache. */
   private static final int ROWS_PER_WALK = 256;
@@ -37,18 +39,18 @@ final class WalkKernel implements Kernel {
     this.leaves = leaves;
     List<Crown> crowns = ensemble.trees.stream().map(tree -> new Crown(tree, crownExits)).toList();
     Conditions.Builder questions =
-        new Conditions.Builder(crowns, ExitFinder.localSlots(ExitFinder.SPANS));
+        new Conditions.Builder(crowns, ExitFinder.localSlots(CROWNS_PER_FINDER, Span.MOST_IDS));
     List<ExitFinder> all = new ArrayList<>();
-    for (int from = 0; from < crowns.size(); from += ExitFinder.SPANS) {
-      int to = Math.min(crowns.size(), from + ExitFinder.SPANS);
-      all.add(new ExitFinder(crowns.subList(from, to), questions));
+    for (int from = 0; from < crowns.size(); from += CROWNS_PER_FINDER) {
+      int to = Math.min(crowns.size(), from + CROWNS_PER_FINDER);
+      all.add(new ExitFinder(crowns.subList(from, to), Span.MOST_IDS, questions));
     }
     this.finders = all.toArray(ExitFinder[]::new);
     this.conditions = questions.build();
     this.keys = new Keys(crowns, ensemble.features);
     this.trunks = crowns.stream().map(crown -> new Trunk(crown, keys)).toArray(Trunk[]::new);
     int bytesPerRow = trunks.length + Integer.BYTES * keys.perRow + Double.BYTES * start.length;
-    this.blockRows = Math.max(ROWS, Math.min(MOST_ROWS, SCRATCH_BYTES / bytesPerRow) & -ROWS);
+    this.blockRows = Math.max(ROWS, Math.min(BLOCK_ROWS, SCRATCH_BYTES / bytesPerRow) & -ROWS);
   }
 
   @Override
@@ -62,7 +64,7 @@ final class WalkKernel implements Kernel {
     long[] sets = work.rowSets(conditions.slots());
     byte[] ids = work.ids(trunks.length * idStride);
     for (int from = 0; from < rows; from += ROWS) {
-      conditions.compute(rowSets, sets, features, from, Math.min(ROWS, rows - from), work);
+      conditions.compute(rowSets, sets, features, from, rows, work);
       int offset = from;
       for (ExitFinder finder : finders) {
         finder.run(rowSets, sets);
@@ -74,7 +76,7 @@ final class WalkKernel implements Kernel {
 
     int keyStride = keys.perRow;
     int[] rowKeys = work.keys(rows * keyStride);
-    keys.fill(features, rows, rowKeys, work);
+    keys.fill(rowSets, features, rows, rowKeys, work);
     double[] rowSums = Leaves.startSums(start, rows, work);
     for (int t = 0; t < trunks.length; t++) {
       work.warmed += trunks[t].warm(rows);

@@ -6,13 +6,15 @@ import java.util.function.IntFunction;
 
 /** One thread's working memory. It grows to fit whichever models that thread scores. */
 final class Workspace {
-  final float[] places = new float[RowSets.ROWS];
-  final int[] cells = new int[RowSets.ROWS];
-  final int[] cellRanks = new int[RowSets.ROWS];
+  final float[] floats = new float[RowSets.ROWS];
+  final int[] steps = new int[RowSets.ROWS];
+
+  /** Every one stays within 16 bits, even past a block's last row. */
+  final int[] ranks = new int[RowSets.ROWS];
+
   final int[] walkingRows = new int[RowSets.ROWS];
-  final float[] floatTables = new float[TableSums.TABLES_LENGTH];
-  final double[] doubleTables = new double[TableSums.TABLES_LENGTH];
-  final byte[] rankBytes = new byte[2 * RowSets.ROWS];
+  final float[] floatTables = new float[LookUpSums.TABLES_LENGTH];
+  final double[] doubleTables = new double[LookUpSums.TABLES_LENGTH];
   final int[] leaves = new int[RowSets.ROWS];
   final long[] walkers = new long[RowSets.ROWS];
 

@@ -37,6 +37,7 @@ class KernelPropertyTest {
     "ROW,   LINEAR, 10,  20",
     "TABLE, ANY,    23,  256",
     "TABLE, ANY,    40,  3",
+    "TABLE, ANY,    30,  80",
     "TABLE, ANY,    9,   2500",
     "VOTE,  VOTES,  12,  1500",
     "VOTE,  VOTES,  900, 4",
@@ -68,7 +69,7 @@ class KernelPropertyTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {255, 256, 257, 510, 511, 1020, 1021})
+  @ValueSource(ints = {63, 64, 65, 126, 127, 255, 256, 257, 510, 511, 1020, 1021})
   void tablesReachEveryLeafAroundTheEndOfASpan(int leaves) {
     TreeBuilder ladder = new TreeBuilder(0, 1);
     for (int rung = 0; rung < leaves - 1; rung++) {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -51,6 +52,22 @@ class TermTest {
     assertThat(values(Term.input(2))).containsExactly(8, (double) BEYOND_DOUBLE, 3, NaN);
     assertThat(values(Term.category(2, 0, Map.of(8L, 1.0, BEYOND_DOUBLE + 1, 2.0), 7, 9)))
         .containsExactly(1, 7, 7, 9);
+  }
+
+  @Test
+  void comparesEdgeValuesAsJavaDoes() {
+    double[] edges =
+        DoubleStream.of(0, Double.MIN_VALUE, 1, Double.MAX_VALUE, Double.POSITIVE_INFINITY, NaN)
+            .flatMap(edge -> DoubleStream.of(edge, Math.copySign(edge, -1)))
+            .toArray();
+    for (double a : edges) {
+      for (double b : edges) {
+        assertThat(Operator.LESS.apply(a, b)).as("%s < %s", a, b).isEqualTo(a < b ? 1 : 0);
+        assertThat(values(Term.firstMax(List.of(constant(a), constant(b))))[0])
+            .as("the first largest of %s and %s", a, b)
+            .isEqualTo(a < b ? 1 : 0);
+      }
+    }
   }
 
   @Test
