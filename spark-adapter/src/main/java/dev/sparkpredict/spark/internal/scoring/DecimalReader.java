@@ -2,6 +2,7 @@ package dev.sparkpredict.spark.internal.scoring;
 
 import java.math.BigDecimal;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.DoubleStream;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
@@ -13,20 +14,30 @@ final class DecimalReader extends ScalarReader {
   /** Whole numbers under this are exact doubles, so one division rounds correctly. */
   private static final long EXACT = 1L << 53;
 
+  private static final double[] POWERS_OF_TEN =
+      DoubleStream.iterate(1, power -> power * 10).limit(Decimal.MAX_LONG_DIGITS() + 1).toArray();
+
   private final DecimalType type;
-  private final double divisor;
 
   /** Whether Spark's own vectors hold this type's digits in an int or a long. */
   static boolean reads(DataType type) {
-    return type instanceof DecimalType decimal
-        && decimal.precision() <= Decimal.MAX_LONG_DIGITS()
-        && decimal.scale() >= 0;
+    return type instanceof DecimalType decimal && fitsLong(decimal.precision(), decimal.scale());
+  }
+
+  static boolean fitsLong(int precision, int scale) {
+    return Math.max(precision, scale) <= Decimal.MAX_LONG_DIGITS() && scale >= 0;
+  }
+
+  /** The nearest double to a decimal that {@link #fitsLong}. */
+  static double toDouble(long digits, int scale) {
+    return Math.abs(digits) < EXACT
+        ? (double) digits / POWERS_OF_TEN[scale]
+        : BigDecimal.valueOf(digits, scale).doubleValue();
   }
 
   DecimalReader(Place place, DecimalType type, InputWriter writer, int element) {
     super(place, type, writer, element);
     this.type = type;
-    this.divisor = Math.pow(10, type.scale());
   }
 
   @Override
@@ -41,11 +52,7 @@ final class DecimalReader extends ScalarReader {
       int row = rows.ids[i];
       double value = Double.NaN;
       if (!nulls || !vector.isNullAt(row)) {
-        long digits = inInts ? vector.getInt(row) : vector.getLong(row);
-        value =
-            Math.abs(digits) < EXACT
-                ? (double) digits / divisor
-                : BigDecimal.valueOf(digits, type.scale()).doubleValue();
+        value = toDouble(inInts ? vector.getInt(row) : vector.getLong(row), type.scale());
       }
       writer.putDouble((at + i) * writer.elements + element, value);
     }

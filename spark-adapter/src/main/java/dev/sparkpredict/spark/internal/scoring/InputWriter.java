@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  * wrong with the value.
  */
 final class InputWriter {
-  /** Up to this many digits, a decimal's digits and its power of ten are both exact doubles. */
-  private static final int EXACT_DIGITS = 15;
-
   final Type type;
   final int elements;
   final Texts texts;
@@ -136,8 +133,8 @@ final class InputWriter {
 
   private @Nullable String putDecimal(int at, Decimal value) {
     boolean fractional = type == Type.FLOAT || type == Type.DOUBLE;
-    if (fractional && value.precision() <= EXACT_DIGITS && value.scale() >= 0) {
-      return putDouble(at, (double) value.toUnscaledLong() / Math.pow(10, value.scale()));
+    if (fractional && DecimalReader.fitsLong(value.precision(), value.scale())) {
+      return putDouble(at, DecimalReader.toDouble(value.toUnscaledLong(), value.scale()));
     }
     BigDecimal exact = value.toJavaBigDecimal();
     try {
