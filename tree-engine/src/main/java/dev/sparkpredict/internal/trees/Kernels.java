@@ -23,6 +23,7 @@ final class Kernels {
 
   private final Ensemble ensemble;
   private final RowSets rowSets;
+  private final LeafSums leafSums;
   private final Optional<double[]> voteWeights;
   private final int crownExits;
   private final Leaves[] leaves;
@@ -43,7 +44,7 @@ final class Kernels {
     double split = rowSets.nanosPerSplit() / ROWS;
     // Doubling a crown saves one step, and costs as many splits as it had.
     this.crownExits = Math.min(Span.MOST_IDS, 2 * Integer.highestOneBit((int) (WALK_STEP / split)));
-    LeafSums leafSums = rowSets.leafSums(ensemble);
+    this.leafSums = rowSets.leafSums(ensemble);
     this.vote = voteWeights.isPresent() ? 0 : NEVER;
     this.walk = WalkKernel.fits(ensemble) ? 0 : NEVER;
     for (Tree tree : ensemble.trees) {
@@ -80,7 +81,9 @@ final class Kernels {
     return switch (kind) {
       case ROW -> Optional.of(new RowKernel(ensemble, leaves));
       case TABLE ->
-          table == NEVER ? Optional.empty() : Optional.of(new TableKernel(ensemble, rowSets));
+          table == NEVER
+              ? Optional.empty()
+              : Optional.of(new TableKernel(ensemble, leafSums, rowSets));
       case VOTE ->
           vote == NEVER
               ? Optional.empty()

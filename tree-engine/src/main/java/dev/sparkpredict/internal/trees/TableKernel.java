@@ -20,9 +20,9 @@ final class TableKernel implements Kernel {
   private final Group[] groups;
   private final Conditions conditions;
 
-  TableKernel(Ensemble ensemble, RowSets rowSets) {
+  TableKernel(Ensemble ensemble, LeafSums leafSums, RowSets rowSets) {
     this.rowSets = rowSets;
-    this.leafSums = rowSets.leafSums(ensemble);
+    this.leafSums = leafSums;
     List<Crown> crowns = new ArrayList<>();
     ensemble.trees.forEach(tree -> crowns.add(new Crown(tree, Crown.MOST_EXITS)));
     if (ensemble.trees.stream().allMatch(tree -> tree.width == 1)) {

@@ -61,6 +61,22 @@ class KernelPropertyTest {
     }
   }
 
+  /** Whichever way this machine would choose, and however large the trees. */
+  @ParameterizedTest
+  @ValueSource(ints = {5, 70, 600})
+  void bothWaysOfAddingLeavesEqualARecursiveWalk(int mostLeaves) {
+    for (int seed = 0; seed < SEEDS / 2; seed++) {
+      Random random = new Random(seed * 37L + mostLeaves);
+      check(
+          new RandomForest(random, LeafKind.ANY, 1 + random.nextInt(9), mostLeaves),
+          random,
+          "seed " + seed,
+          List.of(
+              e -> new TableKernel(e, new VectorSums(e, RowSets.BEST), RowSets.BEST),
+              e -> new TableKernel(e, new LookUpSums(e, RowSets.BEST), RowSets.BEST)));
+    }
+  }
+
   @Test
   void anEnsembleOfNoTreesGivesItsStart() {
     Random random = new Random(1);
