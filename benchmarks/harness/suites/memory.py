@@ -29,11 +29,12 @@ _TREES = TREES | {
 # This collector leaves nothing dead behind, so two readings differ by exactly what is kept.
 _EXACT_HEAP = (*jvm.VECTOR_API, "-XX:+UseSerialGC", "-XX:MarkSweepDeadRatio=0")
 _READINGS = 3
+_WARM_UP_SECONDS = 10  # The Vector API allocates until the JIT has compiled its callers.
 
 
 def footprint(name: str, model: tuple[str, str], run: Run) -> Iterator[Result]:
     file = prepare.extra(run, *model)
-    arguments = [file.name, 0 if run.smoke else 2]
+    arguments = [file.name, 0 if run.smoke else _WARM_UP_SECONDS]
     output = jvm.call("dev.sparkpredict.benchmarks.Footprint", arguments, file.parent, _EXACT_HEAP)
     kept, scratch, allocated = map(float, output.splitlines()[-1].split())
     yield Result("allocation", name, "bytes/row", {PRODUCT: allocated})
